@@ -1,7 +1,6 @@
 """Where kpc keeps its files, and how it replaces one safely."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -39,11 +38,10 @@ def _private(root: str, parts: tuple[str, ...]) -> Path:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, mode: int = 0o600) -> Iterator[Path]:
     """Yield a temporary file that takes the place of `path` once it is whole and on disk."""
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=path.suffix)
-    os.close(handle)
-    draft = Path(name)
+    draft = path.with_name(f".{os.urandom(8).hex()}{path.suffix[:10]}")
+    draft.touch(mode, exist_ok=False)  # unlike tempfile's, its mode can be left to the umask
     try:
         yield draft
         with draft.open("rb+") as written:

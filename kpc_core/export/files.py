@@ -2,15 +2,16 @@
 
 import os
 import re
+import shutil
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from kpc_core.album import Album, clean_path, display_path
 from kpc_core.errors import KpcError
-from kpc_core.storage import expanded, real_path
+from kpc_core.storage import expanded, real_path, replacing
 from kpc_core.summary import Summary
 
 _LONGEST = 120  # bytes; most file systems allow 255
@@ -47,10 +48,34 @@ def write_output(path: Path | str, data: bytes, album: Album | Path | str) -> No
 
 @contextmanager
 def open_output(path: Path | str, album: Album | Path | str) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, with the same permissions."""
     with writing(path):
-        check_destination(path, album)
-        with expanded(path).open("wb") as file:
+        target, typed = check_destination(path, album), expanded(path)
+        if _irreplaceable(typed, target):
+            with typed.open("wb") as file:
+                yield file
+            return
+        with replacing(target, 0o666) as draft, draft.open("wb") as file:
+            with suppress(OSError):  # there is no earlier file, or its disk keeps no permissions
+                shutil.copystat(target, draft)
+                if os.name == "posix":
+                    os.chown(draft, -1, target.stat().st_gid)
             yield file
+
+
+def _irreplaceable(typed: Path, target: Path) -> bool:
+    """A stream, such as /dev/stdout, or a file that is not the user's to swap for another."""
+    try:
+        owner = typed.stat().st_uid
+    except FileNotFoundError:
+        return False
+    return (
+        not typed.is_file()
+        or real_path(typed.parent) in (Path("/dev"), real_path("/dev/fd"))
+        or os.path.ismount(target)
+        or (os.name == "posix" and owner != os.geteuid())
+        or not all(os.access(place, os.W_OK) for place in (target, target.parent))
+    )
 
 
 @contextmanager

@@ -14,7 +14,7 @@ import numpy as np
 from kpc_core.album import EXPORT_MARKER, display_path
 from kpc_core.errors import KpcError
 from kpc_core.explore.misfits import unexplained
-from kpc_core.export.files import group_file_names, outside_album, writing
+from kpc_core.export.files import group_file_names, outside_album, write_output, writing
 from kpc_core.export.groups import image_columns
 from kpc_core.export.spreadsheet import table_csv
 from kpc_core.progress import Meter, Report
@@ -81,7 +81,7 @@ def copy_groups(
         listing = image_columns(summary, np.concatenate(list(parts.values()))) | {
             "copy_path": copies
         }
-        (target / "groups.csv").write_bytes(table_csv(listing))
+        write_output(target / "groups.csv", table_csv(listing), album)
     return Copied(target, len(copies) - len(failed), tuple(failed))
 
 
