@@ -2,17 +2,20 @@
 
 import itertools
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kpc_core.album import Album, large_view, thumbnails
-from kpc_core.arrays import Ints, sample_rows
+from kpc_core.arrays import Ints, blocks, sample_rows
 from kpc_core.explore import pixels
 from kpc_core.explore.pairs import close_pairs
 from kpc_core.progress import Meter, Report, ignore
+from kpc_core.threads import threaded
 
 KINDS = EXACT, COPY, SIMILAR = "exact", "copy", "similar"
 SIGNATURE_COSINE = 0.98
@@ -21,7 +24,8 @@ PHOTO_PIXELS, PAGE_PIXELS = 192, 1_024  # how finely two of each are compared
 # on 1 - cosine. Tiny or plain images all lie close together, so no fixed distance would do.
 SIMILAR_SHARE = 0.15
 SIMILAR_BOUNDS = (0.02, 0.08)
-_CHUNK = 2_048
+_CHUNK, _BATCH = 2_048, 64
+_THREADS = 3  # more would only wait for Python's lock
 
 _known_copies: WeakKeyDictionary[Album, Ints] = WeakKeyDictionary()  # the slow part
 
@@ -42,6 +46,13 @@ class Duplicates:
         words = {EXACT: "exact", COPY: "resized or recompressed", SIMILAR: "only similar"}
         listed = ", ".join(f"{counts[kind]:,} {words[kind]}" for kind in KINDS if counts[kind])
         return f"{len(self.rows):,} files have a twin, in {sets:,} set{'s' * (sets > 1)}: {listed}."
+
+
+class _Likely(NamedTuple):
+    pair: list[int]
+    side: int  # the longer one, of the smaller picture
+    one: bytes
+    other: bytes
 
 
 def find_duplicates(
@@ -72,35 +83,45 @@ def _copies(album: Album, rows: Ints, report: Report) -> Ints:
 
     meter = Meter("Looking for copies", len(rows), "images")
     mosaics = np.empty((len(rows), pixels.MOSAIC, pixels.MOSAIC, 3), np.uint8)
-    for start in range(0, len(rows), _CHUNK):
-        jpegs = thumbnails(album, rows[start : start + _CHUNK])
-        mosaics[start : start + _CHUNK] = [pixels.mosaic(jpeg) for jpeg in jpegs]
-        report(meter.at(start + len(jpegs)))
+    made = threaded(pixels.mosaic, _thumbnails(album, rows), threads=_THREADS, batch=_BATCH)
+    for block in blocks(len(rows), _CHUNK):
+        mosaics[block] = list(itertools.islice(made, _CHUNK))
+        report(meter.at(block.stop))
 
     pairs = close_pairs(pixels.signatures(mosaics), SIGNATURE_COSINE)
     pairs = rows[pairs[pixels.could_match(mosaics, album.sizes[rows], pairs)]]
+    sides = album.sizes[pairs].max(2).min(1)
     meter = Meter("Comparing likely copies", len(pairs), "pairs")
     joined = DisjointSet(np.unique(pairs).tolist())
     page = lru_cache(256)(partial(large_view, album))
 
-    def confirm(pair: list[int], one: bytes, other: bytes) -> bool:
-        side = album.sizes[pair].max(1).min()
-        if not pixels.same_picture(one, other, min(side, PHOTO_PIXELS)):
-            return False
-        if side > 2 * PHOTO_PIXELS and pixels.is_page(one):
-            return pixels.same_picture(page(pair[0]), page(pair[1]), min(side, PAGE_PIXELS))
-        return True
+    def unsettled() -> Iterator[_Likely]:
+        jpegs = _thumbnails(album, pairs.ravel())
+        for done, likely in enumerate(map(_Likely, pairs.tolist(), sides, jpegs, jpegs), 1):
+            if not joined.connected(*likely.pair):
+                yield likely
+            report(meter.at(done))
 
-    copies, compared = [], itertools.count(1)
-    for start in range(0, len(pairs), _CHUNK):
-        chunk = pairs[start : start + _CHUNK]
-        jpegs = thumbnails(album, chunk.ravel())
-        for pair, one, other in zip(chunk.tolist(), jpegs[::2], jpegs[1::2], strict=True):
-            if not joined.connected(*pair) and confirm(pair, one, other):
-                joined.merge(*pair)
-                copies.append(pair)
-            report(meter.at(next(compared)))
+    def confirmed(likely: _Likely) -> _Likely | None:
+        same = pixels.same_picture(likely.one, likely.other, min(likely.side, PHOTO_PIXELS))
+        return likely if same else None
+
+    copies = []
+    for pair, side, one, _ in filter(None, threaded(confirmed, unsettled(), threads=_THREADS)):
+        if joined.connected(*pair):
+            continue
+        if side > 2 * PHOTO_PIXELS and pixels.is_page(one):  # one at a time: originals are large
+            first, second = map(page, pair)
+            if not pixels.same_picture(first, second, min(side, PAGE_PIXELS)):
+                continue
+        joined.merge(*pair)
+        copies.append(pair)
     return np.array(copies, dtype=int).reshape(-1, 2)
+
+
+def _thumbnails(album: Album, rows: Ints) -> Iterator[bytes]:
+    for block in blocks(len(rows), _CHUNK):
+        yield from thumbnails(album, rows[block])
 
 
 def _similar_shots(album: Album) -> Ints:

@@ -72,10 +72,11 @@ def same_picture(first: bytes, second: bytes, pixels: int) -> bool:
         for picture in pictures
     )
     gap = one - other
+    if np.abs(blur(gap[..., 0], 1)).max() > BRIGHTNESS_LIMIT:  # the cheapest test, so first
+        return False
     detail, other_detail = (image[..., 0] - blur(image[..., 0], 2) for image in (one, other))
     strength = np.mean(detail**2 + other_detail**2) / 2 + 4  # a blank picture's detail is noise
     return bool(
         np.mean((detail - other_detail) ** 2) <= DETAIL_LIMIT**2 * strength
-        and np.abs(blur(gap[..., 0], 1)).max() <= BRIGHTNESS_LIMIT
         and np.abs(blur(gap[..., 1:], (3, 3, 0))).max() <= COLOUR_LIMIT
     )

@@ -10,6 +10,7 @@ from kpc_core.album import display_path, thumbnails
 from kpc_core.arrays import Floats
 from kpc_core.export.groups import image_columns
 from kpc_core.summary import Summary
+from kpc_core.threads import threaded
 
 PARQUET_FORMAT = 1
 MOST_PICTURES = 100_000
@@ -47,5 +48,5 @@ def write_parquet(summary: Summary, positions: Floats, file: BinaryIO) -> None:
     first = chunk(0)
     with pq.ParquetWriter(file, first.schema, use_dictionary=["name", "concept"]) as writer:
         writer.write_table(first)
-        for start in range(_CHUNK, len(album), _CHUNK):
-            writer.write_table(chunk(start))
+        for table in threaded(chunk, range(_CHUNK, len(album), _CHUNK), threads=1):
+            writer.write_table(table)
