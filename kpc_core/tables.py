@@ -29,7 +29,8 @@ FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 OTHER_SPREADSHEETS = {".xls", ".ods", ".numbers"}
 WORKBOOKS = {".xlsx", ".xlsm"}
 
-Row = tuple[int, list[str]]  # the line number, and the cells
+# The line number, and the cells. The garbage collector would visit lists again and again.
+Row = tuple[int, tuple[str, ...]]
 Names = Mapping[str, Collection[str]]  # a column's name, and what else people call it
 
 
@@ -57,12 +58,12 @@ def read_table(
 
     required = required or {}
     file = load(source)
-    sheets = filter(None, read_sheets(file))
+    sheets = filter(None, _sheets(file))
     first = None
     for rows in sheets:
         if not headed:
             width = max(len(cells) for _, cells in rows)
-            rows.insert(0, (0, [f"Column {number + 1}" for number in range(width)]))
+            rows.insert(0, (0, tuple(f"Column {number + 1}" for number in range(width))))
         first = first or rows
         start = find_header(rows, required)
         if start is not None:
@@ -87,7 +88,7 @@ def read_table(
                 "and put quotes around text that holds the separator."
             )
     table = pd.DataFrame(
-        [cells + [""] * (len(header) - len(cells)) for _, cells in body],
+        [cells + ("",) * (len(header) - len(cells)) for _, cells in body],
         index=pd.Index([line for line, _ in body], name="line"),
         columns=_distinct(header),
         dtype=str,
@@ -109,8 +110,12 @@ def load(source: Source) -> Upload:
         raise KpcError(f"Cannot read {path} ({error.strerror}); check the path.") from error
 
 
-def read_sheets(file: Upload) -> Iterator[list[Row]]:
+def read_sheets(file: Upload) -> Iterator[list[tuple[int, list[str]]]]:
     """The rows of each sheet, without empty rows, empty cells at a row's end, or final totals."""
+    return ([(line, list(cells)) for line, cells in rows] for rows in _sheets(file))
+
+
+def _sheets(file: Upload) -> Iterator[list[Row]]:
     suffix = Path(file.name).suffix.lower()
     if suffix in OTHER_SPREADSHEETS:
         raise KpcError(f"kpc does not read {suffix} files; save {file.name} as XLSX or CSV.")
@@ -181,7 +186,7 @@ def _tidy(rows: Iterable[tuple[int, Iterable[str]]]) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if not NO_CONTENT.fullmatch("".join(cells)):
-            kept.append((line, cells))
+            kept.append((line, tuple(cells)))
     if len(kept) > 2 and TOTALS.fullmatch("\t".join(filter(None, kept[-1][1]))):
         kept.pop()
     return kept
@@ -196,7 +201,7 @@ def _delimited(text: str, name: str) -> list[Row]:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
         try:
             for cells in reader:
-                yield start, cells
+                yield start, tuple(cells)
                 start = reader.line_num + 1
         except csv.Error as error:
             raise KpcError(f"A quote on line {start} of {name} is not closed; close it.") from error

@@ -33,6 +33,8 @@ def typed_path(text: str | Path) -> str:
 
 def display_path(path: str | Path) -> str:
     """The path as valid text: a byte that is not UTF-8 is written like `\\xe9`."""
+    if isinstance(path, str) and path.isascii():
+        return path
     return os.fsencode(path).decode(errors="backslashreplace")
 
 

@@ -77,12 +77,13 @@ def text_field(name: str, texts: Sequence[str]) -> Field:
 def time_field(name: str, times: NDArray[np.datetime64]) -> Field:
     """By day, month or year: the finest that leaves few enough periods to read."""
     known = ~np.isnat(times)
+    days, day = np.unique(times[known].astype("M8[D]"), return_inverse=True)
     for period in "DMY":
-        periods, found = np.unique(times[known].astype(f"M8[{period}]"), return_inverse=True)
+        periods, found = np.unique(days.astype(f"M8[{period}]"), return_inverse=True)
         if len(periods) <= MOST_PERIODS:
             break
     codes = np.full(len(times), -1)
-    codes[known] = found
+    codes[known] = found[day]
     return Field(name, tuple(map(str, periods)), codes, ordered=True)
 
 
@@ -104,9 +105,21 @@ def number_field(name: str, numbers: Floats) -> Field:
 
 def folder_field(album: Album, level: int = 1) -> Field:
     """The name of the sub-folder at `level`: of train/dog/1.jpg, "train" at 1 and "dog" at 2."""
-    parts = (path.split("/", level) for path in album.paths)
-    names = [part[level - 1] if len(part) > level else "" for part in parts]
-    return text_field(FOLDER_LEVELS[level - 1], names)
+    return _folder_fields(album)[level - 1]
+
+
+def _folder_fields(album: Album) -> list[Field]:
+    """One for each of FOLDER_LEVELS. A folder's path is split once, not once an image."""
+    numbers: dict[str, int] = {}
+    folders = [
+        numbers.setdefault(path[: path.rfind("/") + 1], len(numbers)) for path in album.paths
+    ]
+    places, parts = np.array(folders, int), [folder.split("/") for folder in numbers]
+    fields = (
+        text_field(name, [part[min(level, len(part) - 1)] for part in parts])
+        for level, name in enumerate(FOLDER_LEVELS)
+    )
+    return [replace(field, codes=field.codes[places]) for field in fields]
 
 
 def date_field(album: Album) -> Field:
@@ -122,8 +135,7 @@ def group_field(summary: Summary, name: str = "Group") -> Field:
 
 def album_fields(album: Album, columns: Iterable[Field] = ()) -> dict[str, Field]:
     """By name: a table's `columns`, then those of the album's own that tell its images apart."""
-    folders = (folder_field(album, level + 1) for level in range(len(FOLDER_LEVELS)))
-    own = {f.name: f for f in (*folders, date_field(album)) if np.ptp(f.codes) > 0}
+    own = {f.name: f for f in (*_folder_fields(album), date_field(album)) if np.ptp(f.codes) > 0}
     taken = {name.casefold() for name in own}
     added = (
         replace(f, name=f"{f.name} (table)") if f.name.casefold() in taken else f for f in columns

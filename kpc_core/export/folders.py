@@ -1,5 +1,7 @@
 """Copy an album's images into one folder a group."""
 
+# ruff: noqa: PTH108, PTH118, PTH122, PTH202 (Path objects cost more than copying a small file)
+
 import errno
 import itertools
 import os
@@ -51,7 +53,7 @@ def copy_groups(
     So nothing is overwritten, and two sortings never mix. groups.csv says where each image went.
     """
     album, root = summary.album, summary.album.root
-    sources = [os.path.join(root, path) for path in album.paths]  # noqa: PTH118 (speed)
+    sources = [os.path.join(root, path) for path in album.paths]
     if not album.has_pictures:
         raise KpcError("These vectors name no image files to copy; export a table instead.")
     parts = dict(zip(group_file_names(summary), (g.rows for g in summary.groups), strict=True))
@@ -67,10 +69,10 @@ def copy_groups(
         for name, rows in parts.items():
             if len(rows):
                 (target / name).mkdir()
-            used: Counter[str] = Counter()
+            place, used = str(target / name), Counter[str]()
             for row in rows.tolist():
                 try:
-                    copies.append(f"{name}/{_copy(Path(sources[row]), target / name, used)}")
+                    copies.append(f"{name}/{_copy(sources[row], place, used)}")
                 except OSError as error:
                     if error.errno in (errno.ENOSPC, errno.EDQUOT):
                         raise
@@ -86,7 +88,7 @@ def copy_groups(
 
 
 def _new_folder(folder: Path, sources: list[str]) -> Path:
-    sizes = [Path(source).stat().st_size for source in filter(os.path.isfile, sources)]
+    sizes = [os.path.getsize(source) for source in filter(os.path.isfile, sources)]
     if not sizes:
         raise KpcError("None of the album's files can be found; plug in its drive and try again.")
     free = shutil.disk_usage(next(p for p in (folder, *folder.parents) if p.exists())).free
@@ -104,27 +106,30 @@ def _new_folder(folder: Path, sources: list[str]) -> Path:
     return folder
 
 
-def _copy(source: Path, folder: Path, used: Counter[str]) -> str:
-    """Copy under the file's own name, with a number added if that is taken. Returns the name."""
-    stem = source.stem
+def _copy(source: str, folder: str, used: Counter[str]) -> str:
+    """Copy under the file's own name, with a number added if that is taken. Returns the name.
+
+    Only the file system knows which names it holds equal. Claiming one with an empty file would
+    make ext4 flush each copy, and `folder` is new, so nothing else writes there.
+    """
+    own = os.path.split(source)[1]
+    stem, suffix = os.path.splitext(own)
     while len(os.fsencode(stem)) > _LONGEST_STEM:
         stem = stem[:-1]
     while True:
-        used[source.name] += 1
-        target = folder / (_numbered(stem, used[source.name]) + source.suffix)
-        try:
-            target.touch(exist_ok=False)  # only the file system knows which names it holds equal
+        used[own] += 1
+        name = _numbered(stem, used[own]) + suffix
+        if not os.path.lexists(target := os.path.join(folder, name)):
             break
-        except FileExistsError:
-            continue
     try:
         shutil.copyfile(source, target)
     except BaseException:
-        target.unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            os.unlink(target)
         raise
     with suppress(OSError):  # memory cards and shares may refuse dates and permissions
         shutil.copystat(source, target)
-    return target.name
+    return name
 
 
 def _numbered(name: str, number: int) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from typing import Any
 
@@ -22,7 +23,7 @@ def image_columns(summary: Summary, rows: Ints) -> dict[str, Any]:
     concepts = np.array([group.concept for group in summary.groups], dtype=object)
     labels = summary.labels[rows]
     return {
-        "path": [summary.album.paths[row] for row in rows.tolist()],
+        "path": _paths(summary, rows),
         "group": labels,
         "name": names[labels],
         "concept": concepts[labels],
@@ -85,13 +86,22 @@ def summary_json(summary: Summary) -> bytes:
                 "concept": group.concept,
                 "share": group.share,
                 "runner_up_words": group.runner_ups,
-                "paths": [display_path(album.paths[row]) for row in group.rows.tolist()],
+                "paths": [None],
             }
             for group in summary.groups
         ],
         "skipped": [{"path": display_path(path), "reason": why} for path, why in album.skipped],
     }
-    return json.dumps(record, indent=2, default=_plain).encode() + b"\n"
+    # With `indent`, json encodes in Python and not in C, so the long lists are put in afterwards.
+    line = "\n" + 8 * " "
+    lists = (list(map(display_path, _paths(summary, group.rows))) for group in summary.groups)
+    texts = (json.dumps(paths, separators=("," + line, ""))[1:-1] for paths in lists)
+    outline = json.dumps(record, indent=2, default=_plain) + "\n"
+    return re.sub(f'(?<="paths": \\[{line})null', lambda _: next(texts), outline).encode()
+
+
+def _paths(summary: Summary, rows: Ints) -> list[str]:
+    return list(map(summary.album.paths.__getitem__, rows.tolist()))
 
 
 def _plain(value: Any) -> Any:

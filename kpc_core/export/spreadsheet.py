@@ -12,7 +12,8 @@ from kpc_core.album import display_path
 from kpc_core.tables import FORMULA
 
 DECIMALS = 4
-_CHUNK = 50_000
+_CHUNK = 4_096  # rows, which then stay in the processor's cache
+_ANY_FORMULA = re.compile(f"\0(?:{FORMULA.pattern})")
 
 
 def table_csv(columns: Mapping[str, Iterable[Any]] | Any) -> bytes:
@@ -47,12 +48,21 @@ def _cells(values: Any, guard: str) -> list[Any]:
         if values.dtype.kind == "f" and not np.isnan(values).any():
             return values.astype(float).round(DECIMALS).tolist()
         values = values.tolist()
-    return [_cell(value, guard) for value in values]
+    return values if _is_plain_text(values) else [_cell(value, guard) for value in values]
+
+
+def _is_plain_text(values: Any) -> bool:
+    """Whether `_cell` would change none of them. One look at the whole is far quicker."""
+    try:
+        whole = "\0" + "\0".join(values)
+    except TypeError:
+        return False
+    return display_path(whole) == whole and not _ANY_FORMULA.search(whole)
 
 
 def _cell(value: Any, guard: str) -> Any:
     if isinstance(value, str):
-        text = value if value.isascii() else display_path(value)
+        text = display_path(value)
         return guard + text if FORMULA.match(text) else text
     if isinstance(value, float | np.floating):
         return round(float(value), DECIMALS) if value == value else None

@@ -58,6 +58,13 @@ def test_no_cell_of_any_table_starts_a_formula():
             assert not [cell for cell in texts if cell.lstrip().startswith(tuple("=+-@＝"))]
 
 
+@pytest.mark.parametrize("text", [*PATHS, "caf\udce9.jpg", "a\0=b"])
+def test_a_column_of_text_is_written_as_it_would_be_cell_by_cell(text):
+    for column in ([text, "plain"], ["plain", text]):
+        mixed = export.table_csv({"name": [*column, 1]})
+        assert export.table_csv({"name": column}) + b"1\r\n" == mixed
+
+
 def test_the_zip_has_one_safely_named_table_a_group():
     with zipfile.ZipFile(io.BytesIO(export.group_csvs_zip(SUMMARY))) as archive:
         names = archive.namelist()
@@ -76,7 +83,8 @@ def test_exports_say_whether_they_are_partial(partial):
 
 
 def test_json_keeps_names_and_settings_as_they_are():
-    record = json.loads(export.summary_json(SUMMARY))
+    record = json.loads(data := export.summary_json(SUMMARY))
+    assert data.decode() == json.dumps(record, indent=2) + "\n"
     assert record["settings"] == {"k": 4, "q": 1}
     assert [group["name"] for group in record["groups"]] == NAMES
     assert sorted(path for group in record["groups"] for path in group["paths"]) == sorted(PATHS)
