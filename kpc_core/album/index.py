@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -65,7 +66,7 @@ def update_index(
         check_count(entry.images, display_path(folder))
         album, waiting = entry.id, store.waiting(entry.id, recipe)
         random.Random(0).shuffle(waiting)  # so that any part is a fair sample of the whole
-        pipeline = Pipeline(folder, model, lambda d: bool(store.vector(d, recipe)), report)
+        pipeline = Pipeline(folder, model, partial(store.known, recipe=recipe), report)
         meter = Meter(INDEXING, entry.images, "images")
         done, embedded = entry.images - len(waiting), 0
         with closing(pipeline.run(waiting, engine)) as results:

@@ -36,7 +36,7 @@ class Pipeline:
     """Each file is hashed, and then decoded and embedded only if its content is not `known`."""
 
     def __init__(
-        self, folder: Path, model: Model, known: Callable[[str], bool], progress: Report
+        self, folder: Path, model: Model, known: Callable[[list[str]], set[str]], progress: Report
     ) -> None:
         self._folder, self._model, self._known, self._progress = folder, model, known, progress
         self._unread: deque[str] = deque()
@@ -95,9 +95,10 @@ class Pipeline:
         return True
 
     def _collect(self, future: Future[list[Item]]) -> list[Item]:
-        finished = []
-        for item in future.result():
-            if item.vector or item.problem or self._known(item.digest):
+        finished, items = [], future.result()
+        known = self._known([item.digest for item in items])
+        for item in items:
+            if item.vector or item.problem or item.digest in known:
                 finished.append(item)
             else:
                 self._new.append(item)

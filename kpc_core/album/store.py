@@ -158,6 +158,13 @@ class Store:
         skipped = tuple((os.fsdecode(path), problem) for path, problem in rows)
         return skipped, self.db.execute(f"SELECT count(*) {where} = ?", values).fetchone()[0]
 
+    def known(self, digests: Sequence[str], recipe: str) -> set[str]:
+        """Those that have a vector. It reads the table's index alone."""
+        query = (
+            "SELECT digest FROM json_each(?) CROSS JOIN vectors ON digest = value AND recipe = ?"
+        )
+        return {digest for (digest,) in self.db.execute(query, [json.dumps(digests), recipe])}
+
     def vector(self, digest: str, recipe: str) -> bytes | None:
         query = "SELECT vector FROM vectors WHERE digest = ? AND recipe = ?"
         return next((vector for (vector,) in self.db.execute(query, [digest, recipe])), None)
@@ -189,7 +196,7 @@ class Store:
                 "WHERE album = ?4 AND path = ?5",
                 (
                     (item.digest, item.problem or None, item.passing, album, os.fsencode(item.path))
-                    for item in items
+                    for item in sorted(items, key=lambda item: item.path)  # as the table lies
                 ),
             )
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -104,10 +105,13 @@ def _least(model: Model) -> int:
 
 
 def _digested(folder: Path, item: Item) -> Item:
+    digest = hashlib.sha256()
     try:
-        with (folder / item.path).open("rb") as file:
-            stamp = stamp_of((folder / item.path).stat())
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        # On a small file, Path objects and file_digest's buffer would cost more than the hash.
+        with open(path := os.path.join(folder, item.path), "rb", buffering=0) as file:  # noqa: PTH118, PTH123
+            stamp = stamp_of(os.stat(path))  # noqa: PTH116
+            while part := file.read(2**18):
+                digest.update(part)
     except OSError as error:
         return replace(item, problem=cannot_read(error), passing=True)
-    return replace(item, stamp=stamp, digest=digest)
+    return Item(item.path, stamp, digest.hexdigest()[:32])
