@@ -1,6 +1,9 @@
 """A summary with its vectors and map positions, for Embedding Atlas and other data tools."""
 
 import json
+import os
+import sys
+from contextlib import suppress
 from functools import cache
 from typing import BinaryIO
 
@@ -50,3 +53,11 @@ def write_parquet(summary: Summary, positions: Floats, file: BinaryIO) -> None:
         writer.write_table(first)
         for table in threaded(chunk, range(_CHUNK, len(album), _CHUNK), threads=1):
             writer.write_table(table)
+            _start_flushing(file)
+
+
+def _start_flushing(file: BinaryIO) -> None:
+    """Where it can, the disk works meanwhile, and the file does not pile up in memory."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # a pipe or a buffer
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
