@@ -7,6 +7,7 @@ import math
 import os
 import shutil
 import sys
+import tempfile
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,7 +22,8 @@ from benchmarks.features.commands import time_commands, time_opening
 from benchmarks.features.made_up import contact_sheet, crops, enter_files, perturbed, write_album
 from benchmarks.features.pages import BARE, time_pages
 from benchmarks.features.solver import compare_solver
-from benchmarks.measure import Cost, duration, empty_cache
+from benchmarks.measure import Albums, Cost, Timings, cache_in, duration
+from kpc_core.album import Album
 from kpc_core.explore.fields import folder_field
 from kpc_core.prepare import prepare
 from kpc_core.storage import cache_dir
@@ -34,24 +36,38 @@ Costs = dict[str, dict[int, Cost]]  # by feature and size
 
 
 @contextmanager
-def scratch_cache() -> Iterator[Path]:
-    """With the real cache's model and words, and none of its albums."""
-    kept = [cache_dir(part) for part in ("models", "phrases", "banks")]
-    with empty_cache() as scratch:
-        for folder in kept:
-            shutil.copytree(folder, cache_dir() / folder.name)
-        yield scratch
+def made_albums(real: Album, sizes: list[int]) -> Iterator[Albums]:
+    """Each with a cache of its own, which has the real cache's model and words."""
+    kept, sheet = [cache_dir(part) for part in ("models", "phrases", "banks")], contact_sheet(real)
+    Image.new("L", (8, 8)).save(blank := io.BytesIO(), "JPEG")
+    with tempfile.TemporaryDirectory() as scratch:
+        albums = {size: Path(scratch, f"of {size}", str(size)).resolve() for size in sizes}
+        for size, album in albums.items():
+            with cache_in(album.parent):
+                for folder in kept:
+                    shutil.copytree(folder, cache_dir() / folder.name)
+                pictures = itertools.repeat(blank.getvalue()) if size >= MILLION else crops(sheet)
+                digests = write_album(perturbed(real, size), pictures, album)
+                if size >= MILLION:
+                    enter_files(album, digests, real.model)
+        yield albums
 
 
-def time_fronts(
-    album: Path, bank: str, fronts: list[str], million: bool
-) -> Iterator[tuple[str, Iterator[tuple[str, Cost]]]]:
-    yield "commands", time_opening(album, bank, indexed=million)
+def time_fronts(albums: Albums, bank: str, fronts: list[str]) -> Iterator[tuple[str, Timings]]:
+    million = min(albums) >= MILLION
+    yield "commands", time_opening(albums, bank, indexed=million)
     if million:
-        yield "commands", time_commands(album, bank, million=True)
+        yield "commands", time_commands(albums, bank, million=True)
         return
-    timers = {"api": time_api, "commands": time_commands, "pages": time_pages}
-    yield from ((front, timers[front](album, bank)) for front in fronts)
+    timers = {"api": time_api, "commands": time_commands, "pages": pages_by_size}
+    yield from ((front, timers[front](albums, bank)) for front in fronts)
+
+
+def pages_by_size(albums: Albums, bank: str) -> Timings:
+    for size, album in albums.items():
+        os.sync()
+        with cache_in(album.parent):
+            yield from ((name, {size: cost}) for name, cost in time_pages(album, bank))
 
 
 def growth(by_size: dict[int, Cost]) -> str:
@@ -108,24 +124,17 @@ def main() -> None:
     if "solver" in args.only and args.sizes:
         compare_solver(real, sorted({*args.sizes, min(6_000, max(args.sizes))}))
 
-    sheet, failed = contact_sheet(real.album), False
-    Image.new("L", (8, 8)).save(blank := io.BytesIO(), "JPEG")
+    failed, sizes = False, sorted({*(args.sizes if fronts else ()), *[MILLION] * args.million})
     costs: dict[str, Costs] = {front: defaultdict(dict) for front in FRONTS}
-    for size in sorted({*(args.sizes if fronts else ()), *[MILLION] * args.million}):
-        million = size >= MILLION
-        pictures = itertools.repeat(blank.getvalue()) if million else crops(sheet)
-        with scratch_cache() as scratch:
-            album = scratch.resolve() / str(size)
-            digests = write_album(perturbed(real.album, size), pictures, album)
-            if million:
-                enter_files(album, digests, real.album.model)
-            os.sync()  # or the disk would still be writing the album while it is timed
-            for front, timings in time_fronts(album, args.bank, fronts, million):
+    for _, together in itertools.groupby(sizes, lambda size: size >= MILLION):
+        with made_albums(real.album, list(together)) as albums:
+            for front, timings in time_fronts(albums, args.bank, fronts):
                 try:
-                    for name, cost in timings:
-                        costs[front][name][size] = cost
-                        figures = f"{duration(cost.seconds)}, {cost.megabytes:,.0f} MB"
-                        print(f"{size:,}, {front}, {name}: {figures}", file=sys.stderr)
+                    for name, by_size in timings:
+                        costs[front][name] |= by_size
+                        for size, cost in by_size.items():
+                            figures = f"{duration(cost.seconds)}, {cost.megabytes:,.0f} MB"
+                            print(f"{size:,}, {front}, {name}: {figures}", file=sys.stderr)
                 except Exception:  # the rest of a long run is still worth having
                     traceback.print_exc()
                     failed = True

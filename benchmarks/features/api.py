@@ -3,16 +3,16 @@
 import itertools
 import multiprocessing
 import os
-import statistics
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Cost, Gauge, timed
+from benchmarks.measure import Albums, Cost, Gauge, Timings, in_turns, timed
 from kpc_core import export, open_study
 from kpc_core.evaluate import evaluate
 from kpc_core.explore.compare import compare_parts
@@ -27,7 +27,6 @@ from kpc_core.modes import Description, classify, find_modes, group_categories
 from kpc_core.summary import Steering, Study
 from kpc_core.tables import Upload
 
-REPEATS, ENOUGH_SECONDS = 5, 0.3
 WARM_UP = 200  # images
 ONCE = ("compare two halves", "UMAP")  # a second run would find the answer kept
 
@@ -48,7 +47,7 @@ def features(study: Study, scratch: Path) -> dict[str, Callable[[], object]]:
     texts = (f"{number} red things among {len(album)}" for number in itertools.count())
 
     def parquet() -> None:
-        with (scratch / "album.parquet").open("wb") as file:
+        with export.open_output(scratch / "album.parquet", album) as file:
             export.write_parquet(summary, positions, file)
 
     return {
@@ -79,19 +78,29 @@ def features(study: Study, scratch: Path) -> dict[str, Callable[[], object]]:
     }
 
 
-def time_api(album: Path, bank: str) -> Iterator[tuple[str, Cost]]:
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process,
-        Gauge(process.submit(os.getpid).result()) as gauge,
-    ):
-        names, seconds = process.submit(_open, album, bank, Path(scratch)).result()
-        yield "open and summarise", Cost(seconds, gauge.peak())
+def time_api(albums: Albums, bank: str) -> Timings:
+    def opening(album: Path) -> Cost:
+        process = stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("spawn")))
+        gauge = stack.enter_context(Gauge(process.submit(os.getpid).result()))
+        holders[album] = process, gauge
+        names[:], seconds = process.submit(_open, album, bank).result()
+        return Cost(seconds, gauge.peak())
+
+    def call(name: str, album: Path) -> Cost:
+        process, gauge = holders[album]
+        gauge.peak()
+        return Cost(process.submit(_seconds, name).result(), gauge.peak())
+
+    holders: dict[Path, tuple[ProcessPoolExecutor, Gauge]] = {}
+    names: list[str] = []
+    with ExitStack() as stack:
+        yield "open and summarise", in_turns(opening, albums, once=True)
         for name in names:
-            yield name, Cost(process.submit(_median_seconds, name).result(), gauge.peak())
+            yield name, in_turns(partial(call, name), albums, once=name in ONCE)
 
 
-def _open(album: Path, bank: str, scratch: Path) -> tuple[list[str], float]:
+def _open(album: Path, bank: str) -> tuple[list[str], float]:
+    (scratch := album.with_name("exports")).mkdir()
     study, opening = timed(lambda: open_study(album, bank))
     solving = timed(study.summarize)[1]
     few = study.subset(np.linspace(0, len(study.album) - 1, WARM_UP, dtype=int))
@@ -102,8 +111,5 @@ def _open(album: Path, bank: str, scratch: Path) -> tuple[list[str], float]:
     return list(_features), opening + solving
 
 
-def _median_seconds(name: str) -> float:
-    times: list[float] = []
-    while len(times) < (1 if name in ONCE else REPEATS) and sum(times) < ENOUGH_SECONDS:
-        times.append(timed(_features[name])[1])
-    return statistics.median(times)
+def _seconds(name: str) -> float:
+    return timed(_features[name])[1]

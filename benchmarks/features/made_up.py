@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +21,7 @@ from kpc_core.progress import ignore
 
 NOISE = 0.3  # its length, on a vector of length one
 COPY_EVERY = 50
+CROPS_A_VIEW = 10_000
 TILES = 24  # along a side of the sheet
 PICTURE = THUMBNAIL_SIDE, THUMBNAIL_SIDE * 3 // 4
 
@@ -56,13 +58,24 @@ def contact_sheet(real: Album) -> Image.Image:
 def crops(sheet: Image.Image) -> Iterator[bytes]:
     """Random parts of the sheet. Now and then, one is the one before, compressed harder."""
     chance = np.random.default_rng(0)
-    while True:
+    for view in _views(sheet):
         corners = chance.integers(sheet.width - PICTURE[0], size=(COPY_EVERY, 2))
         for at, (x, y) in enumerate(corners.tolist()):
             if at != 1:
-                crop = sheet.crop((x, y, x + PICTURE[0], y + PICTURE[1]))
+                crop = view.crop((x, y, x + PICTURE[0], y + PICTURE[1]))
             crop.save(out := io.BytesIO(), "JPEG", quality=60 if at == 1 else 80)
             yield out.getvalue()
+
+
+def _views(sheet: Image.Image) -> Iterator[Image.Image]:
+    """The sheet for each COPY_EVERY crops: now and then turned, mirrored or made negative.
+
+    Crops of one view that nearly coincide by chance grow as the square of their number, so a large
+    album would be of another kind than a small one.
+    """
+    for whole in itertools.cycle((sheet, ImageOps.invert(sheet))):
+        for view in itertools.chain([whole], map(whole.transpose, Image.Transpose)):
+            yield from itertools.repeat(view, CROPS_A_VIEW // COPY_EVERY)
 
 
 def write_album(album: Album, pictures: Iterator[bytes], folder: Path) -> dict[str, str]:
