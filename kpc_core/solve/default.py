@@ -1,5 +1,6 @@
 """The default method: facility location on centred vectors, refined by a Gaussian mixture."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from kpc_core.solve.cells import Cells
 from kpc_core.solve.crowding import Crowding
 from kpc_core.solve.knee import suggest_k
 from kpc_core.solve.mixture import Fit, Mixture, evening
+from kpc_core.solve.one_core import one_core
 from kpc_core.solve.polish import polish
 from kpc_core.solve.shortlist import Shortlist
 from kpc_core.solve.solution import Solution, distinct_best
@@ -31,13 +33,14 @@ class Problem:
 
 
 class DefaultSolver:
+    @one_core()
     def __init__(self, images: Floats, concepts: Floats) -> None:
         self._concepts = concepts
         self.cells = Cells(images)
         self.shortlist = Shortlist(self.cells, concepts)
         self._even = self.cells.sizes / len(images)
-        self._crowding = Crowding(self.cells, self._words(self.shortlist.at(1.0)))
 
+    @one_core()
     def solve(self, k: int, q: float, pinned: Floats, barred: Ints) -> Solution:
         """`pinned` (p, d) are among the k; the bank rows in `barred` cannot be chosen."""
         cells, pins = self.cells, len(pinned)
@@ -67,17 +70,31 @@ class DefaultSolver:
         return Solution(rows[chosen], fit.logits.T, mixture.logits(fit), gap)
 
     @cached_property
+    @one_core()
     def suggested_k(self) -> int:
-        return suggest_k(self._gains(1.0), max(len(self.cells.images) // FEWEST_IMAGES, 2))
+        (gains,) = self._gains([1.0])
+        return suggest_k(gains, max(len(self.cells.images) // FEWEST_IMAGES, 2))
 
-    def first_labels(self, k: int, q: float) -> Ints:
-        """The groups that the best k concepts make alone, before the mixture refines them."""
-        gains = self._gains(q, k)
-        return gains[:, facility.narrow_search(gains, k)].argmax(1)[self.cells.of_image]
+    @one_core()
+    def first_labels(self, k: int, qs: Sequence[float]) -> list[Ints]:
+        """For each q, the groups that the best k concepts make before the mixture refines them."""
+        return [
+            gains[:, facility.narrow_search(gains, k)].argmax(1)[self.cells.of_image]
+            for gains in self._gains(qs, k)
+        ]
 
-    def _gains(self, q: float, least: int = 1) -> Floats:
-        words = self._words(self.shortlist.at(q, least))
-        return self._problem(self.cells.centres @ words.T, self._even, EVENING).gains
+    def _gains(self, qs: Sequence[float], least: int = 1) -> Iterator[Floats]:
+        """Neighbouring values of q share most of their words."""
+        shortlists = [self.shortlist.at(q, least) for q in qs]
+        rows = np.unique(np.concatenate(shortlists))
+        cosines = self.cells.centres @ self._words(rows).T
+        for shortlist in shortlists:
+            own = cosines.take(np.searchsorted(rows, shortlist), axis=1)
+            yield self._problem(own, self._even, EVENING).gains
+
+    @cached_property
+    def _crowding(self) -> Crowding:
+        return Crowding(self.cells, self._words(self.shortlist.at(1.0)))
 
     def _words(self, rows: Ints, *before: Floats) -> Floats:
         return unit(np.vstack([*before, self._concepts[rows]]) - self.shortlist.mean)

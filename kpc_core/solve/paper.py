@@ -7,6 +7,7 @@ import numpy as np
 from kpc_core.arrays import Floats, Ints, Mask, blocks, group_means
 from kpc_core.solve.adapter import TEXT_SCALE, TipAdapter
 from kpc_core.solve.generality import generality_ranks, kept_count
+from kpc_core.solve.one_core import one_core
 from kpc_core.solve.solution import Solution, assign, distinct_best
 from kpc_core.solve.ward import Ward
 
@@ -50,6 +51,7 @@ class Nearest:
 class PaperSolver:
     """Inside this class a concept is known by its rank, so that q keeps the first so many."""
 
+    @one_core()
     def __init__(self, images: Floats, concepts: Floats) -> None:
         self.images = images
         self._ranks = generality_ranks(concepts)
@@ -62,6 +64,7 @@ class PaperSolver:
     def ward(self) -> Ward:
         return Ward(self.images)
 
+    @one_core()
     def solve(self, k: int, q: float, pinned: Floats, barred: Ints, adapter: str) -> Solution:
         """`pinned` (p, d) are among the k; the bank rows in `barred` cannot be chosen."""
         ranks, labels = self.search(k, q, pinned, barred)

@@ -7,6 +7,7 @@ import numpy as np
 from kpc_core.arrays import Floats, Ints, sample_rows, top, unit
 from kpc_core.solve.cells import Cells
 from kpc_core.solve.generality import Q_GRID, generality_ranks, kept_count
+from kpc_core.solve.one_core import one_core
 
 PROBES = 128
 NEAREST = 20
@@ -25,6 +26,7 @@ class Shortlist:
         self._edges = sorted({0, *(kept_count(len(concepts), q, 0) for q in Q_GRID)})
         self._bands: dict[tuple[int, int], tuple[Floats, Ints]] = {}
 
+    @one_core()
     def at(self, q: float, least: int = 1) -> Ints:
         """Rows of the bank, in order: at least `least`, if it has as many."""
         kept = kept_count(len(self._rows), q, least)

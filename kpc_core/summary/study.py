@@ -15,6 +15,7 @@ from kpc_core.errors import KpcError
 from kpc_core.prepare import Prepared
 from kpc_core.solve import ADAPTERS, DefaultSolver, PaperSolver, Solution
 from kpc_core.solve.generality import Q_GRID, entropy, generality_ranks, kept_count
+from kpc_core.solve.one_core import one_core
 from kpc_core.summary.placing import Placing, place
 from kpc_core.summary.result import METHODS, Curve, Group, Steering, Summary
 from kpc_core.summary.steering import Choice, anchors, merged_groups, moved_images, pin_as_needed
@@ -22,6 +23,7 @@ from kpc_core.summary.wording import Wording
 
 SAMPLE = 6000  # concepts are chosen on at most this many images; all are then assigned
 MOST_K = 200
+KEPT = 100  # solutions and summaries: enough for every position of both sliders
 KEPT_ROWS = 4_000_000  # summaries are kept while they hold at most this many images in all
 K_GRID = (1, 2, 4, 6, 9, 12, 16, 22, 30, 40)
 LONG_BANK = 5000  # the paper renames only where 50 concepts are a small part of the bank
@@ -40,8 +42,8 @@ class Study:
         self.sample = sample_rows(len(self.album), SAMPLE)
         self.max_k = min(MOST_K, len(self.album), len(self.bank))
         # Through a proxy, or a dropped study would keep its vectors until a full collection.
-        this, kept = proxy(self), min(max(KEPT_ROWS // len(self.album), 1), 16)
-        self._solve = lru_cache(64)(partial(Study._solve_afresh, this))
+        this, kept = proxy(self), min(max(KEPT_ROWS // len(self.album), 1), KEPT)
+        self._solve = lru_cache(KEPT)(partial(Study._solve_afresh, this))
         self._summary = lru_cache(kept)(partial(Study._summarize_afresh, this))
         self._solutions = WeakKeyDictionary[Summary, Solution]()
 
@@ -96,6 +98,7 @@ class Study:
         adapter = adapter if method == "paper" else "none"
         return self._summary(k or self.suggested_k, q, method, steering, adapter, rename)
 
+    @one_core()
     def _summarize_afresh(
         self, k: int, q: float | None, method: str, steering: Steering, adapter: str, rename: bool
     ) -> Summary:
@@ -192,6 +195,7 @@ class Study:
             for n, rows in enumerate(placing.members())
         )
 
+    @one_core()
     def gap(self, summary: Summary) -> float | None:
         """The most by which a summary's concepts can fall short of the best on the shortlist."""
         return self._solutions[summary].gap()
@@ -213,10 +217,11 @@ class Study:
         if method == "paper":
             found = [solution.labels for solution in self.solutions_by_q(k, method)]
         else:
-            found = [self.default.first_labels(min(k, self.max_k), q) for q in Q_GRID]
+            found = self.default.first_labels(min(k, self.max_k), Q_GRID)
         y = tuple(map(entropy, found))
         return Curve(Q_GRID, y, Q_GRID[int(np.argmax(y))])
 
+    @one_core()
     def explained_curve(self, q: float = 1.0) -> Curve:
         """The variation explained at a few values of K, the suggested one among them."""
         ks = tuple(k for k in sorted({*K_GRID, self.suggested_k}) if k <= self.max_k)
