@@ -124,6 +124,11 @@ class Tab:
             timeout=PATIENCE,
         )
 
+    def prepare(self) -> None:
+        """Wait until the page has fetched its answers for the sliders' other positions."""
+        self.settle()
+        self.page.locator('body[data-ahead="prepared"]').wait_for(state="attached")
+
     def button(self, name: str) -> Locator:
         """The visible button whose label ends with `name`; an icon's name may come before it."""
         label = self.page.get_by_text(name, exact=True)
@@ -148,8 +153,14 @@ class Tab:
     def slider(self, label: str) -> Locator:
         return self.page.get_by_role("slider", name=label)
 
-    def drag(self, label: str, value: float) -> None:
-        """Drag a slider to `value` and let go, without waiting for the answer."""
+    def drag(self, label: str, value: float, rest: float = 0) -> None:
+        """Drag a slider to `value` and let go `rest` seconds later, not waiting for the answer."""
+        self.hold(label, value)
+        time.sleep(rest)
+        self.page.mouse.up()
+
+    def hold(self, label: str, value: float) -> None:
+        """Drag a slider to `value`, and keep the button down."""
         track = self.page.get_by_role("group", name=label).locator("> div").bounding_box()
         numbers = "slider => [slider.min, slider.max, slider.value].map(Number)"
         low, high, now = self.slider(label).evaluate(numbers)
@@ -158,7 +169,6 @@ class Tab:
         self.page.mouse.move(start, y)
         self.page.mouse.down()
         self.page.mouse.move(end, y)
-        self.page.mouse.up()
 
     def slide(self, label: str, value: float) -> None:
         self.drag(label, value)

@@ -1,14 +1,14 @@
 """A summary's groups as cards."""
 
-from collections.abc import Collection
 from typing import Any
 
 from kpc_core.summary import Group, percent
+from kpc_ui.ahead import Part
 from kpc_ui.component import mount
-from kpc_ui.current import View
 from kpc_ui.pictures import picture_address
 from kpc_ui.settings import change
 from kpc_ui.text import counted
+from kpc_ui.view import View
 
 PICTURES = 6
 RUNNER_UPS = 3
@@ -39,13 +39,17 @@ def card(group: Group, colour: str, **changes: Any) -> dict[str, Any]:
     } | changes
 
 
-def cards(view: View, pinned: Collection[str], *, bar: bool) -> None:
-    """One element for all of them, which is several times quicker than one for each picture."""
+def cards_of(view: View) -> Part:
     colours = view.colours
 
     def tags(group: Group) -> list[str]:
-        return ["pinned"] * (group.concept in pinned) + ["new"] * (group.number in view.new)
+        pinned = group.concept in view.steering.pinned
+        return ["pinned"] * pinned + ["new"] * (group.number in view.new)
 
-    groups = [card(g, colours[g.number], tags=tags(g)) for g in view.groups_in_place]
-    data = {"address": picture_address(view.summary.album, "cards"), "groups": groups, "bar": bar}
+    return {"groups": [card(g, colours[g.number], tags=tags(g)) for g in view.groups_in_place]}
+
+
+def cards(view: View, part: Part, *, bar: bool) -> None:
+    """One element for all of them, which is several times quicker than one for each picture."""
+    data = part | {"address": picture_address(view.summary.album, "cards"), "bar": bar}
     mount("cards", "cards", data, lambda action: change(group=action["open"]))

@@ -1,16 +1,16 @@
 """The small charts: curves over K and q, and the treemap of a drill-down."""
 
 import html
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from kpc_core.summary import Curve, percent
+from kpc_ui.ahead import Part
 from kpc_ui.colours import NEUTRAL, PALETTE
 from kpc_ui.component import mount
-from kpc_ui.current import View
 from kpc_ui.settings import change
+from kpc_ui.view import View
 
 LINE, ACCENT = PALETTE[:2]
 AXES = {"k": "Groups (K)", "q": "Generality (q)"}
@@ -61,11 +61,11 @@ def curve_chart(
         change(**{setting: curve.x[at]})
         st.rerun()  # the whole page, from inside a fragment too
 
-    _chart(f"{figure} curve", label, line, layout, 250, pick)
+    data = _figure(label, line, layout, 250)
+    mount("chart", f"{figure} curve", data, lambda action: pick(action["point"]))
 
 
-def treemap(view: View) -> None:
-    """The groups by area. A click opens one."""
+def treemap_of(view: View) -> Part:
     groups = view.summary.groups
     tiles = {
         "type": "treemap",
@@ -80,18 +80,14 @@ def treemap(view: View) -> None:
         "textfont": {"size": 15, "color": "#101413"},
         "hovertemplate": "%{label}: %{value:,} images<extra></extra>",
     }
-    layout = {"margin": dict.fromkeys("tlrb", 0)}
-    label = "The groups by size"
-    _chart("treemap", label, tiles, layout, 170, lambda at: change(group=groups[at].concept))
+    return _figure("The groups by size", tiles, {"margin": dict.fromkeys("tlrb", 0)}, 170)
 
 
-def _chart(
-    key: str,
-    label: str,
-    trace: dict[str, Any],
-    layout: dict[str, Any],
-    height: int,
-    on_click: Callable[[int], None],
-) -> None:
-    data = {"figure": {"data": [trace], "layout": layout}, "label": label, "height": height}
-    mount("chart", key, data, lambda action: on_click(action["point"]))
+def treemap(view: View, part: Part) -> None:
+    """The groups by area. A click opens one."""
+    concepts = view.summary.concepts
+    mount("chart", "treemap", part, lambda action: change(group=concepts[action["point"]]))
+
+
+def _figure(label: str, trace: dict[str, Any], layout: dict[str, Any], height: int) -> Part:
+    return {"figure": {"data": [trace], "layout": layout}, "label": label, "height": height}

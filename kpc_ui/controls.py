@@ -10,10 +10,9 @@ from kpc_core.bank import builtin_names, saved_names
 from kpc_core.summary import METHODS, Study
 from kpc_ui.current import current_summary, ready_study, use_bank
 from kpc_ui.scope import album_title
-from kpc_ui.settings import change, settings
+from kpc_ui.settings import Q_STEPS, SLIDER_MOST_K, change, settings
 from kpc_ui.text import counted, plain
 
-SLIDER_MOST_K = 50  # a link may ask for more
 BANK_HELP = (
     "What the groups should differ by. Choose an attribute, or type any kind of thing "
     "(*dogs*, *vehicles*) or the path of a file of words."
@@ -75,7 +74,7 @@ def _sliders(study: Study) -> None:
             _reset("k", f"Use the suggested K, {study.suggested_k}", "Suggested for these images")
     with st.container(gap=None):
         link = tied("q", float(q), lambda q: change(q=round(q, 2)))
-        st.slider("Generality (q)", 0.0, 1.0, float(q), step=0.05, help=Q_HELP, **link)
+        st.slider("Generality (q)", 0.0, 1.0, float(q), step=1 / Q_STEPS, help=Q_HELP, **link)
         _reset("q", "Use the method's own q", "Chosen by the method")
 
 

@@ -1,53 +1,20 @@
 """What a page is about. With nothing to show yet, an accessor ends it with an empty state."""
 
-from dataclasses import dataclass
 from typing import NoReturn
 
 import streamlit as st
 
 from kpc_core.album import Album
 from kpc_core.explore.edits import Edits
-from kpc_core.summary import Group, Steering, Study, Summary, track
-from kpc_ui.colours import group_colours, next_places
+from kpc_core.summary import Study, Summary
 from kpc_ui.library import Shelf, Source, shelf_of
 from kpc_ui.scope import trail
 from kpc_ui.selection import clear_selection
 from kpc_ui.settings import change, settings
 from kpc_ui.text import empty_state, plain
+from kpc_ui.view import View, next_view
 
-Asked = tuple[int | None, float | None, str, Steering]  # K, q, the method and the edits
 QUICK_OPEN = 0.7  # seconds within which a known album opens without a progress bar
-
-
-@dataclass(frozen=True, eq=False)
-class View:
-    """A summary as this session shows it."""
-
-    study: Study
-    asked: Asked
-    summary: Summary
-    places: tuple[int, ...]  # of each group, among the cards and in the palette
-    new: frozenset[int] = frozenset()  # groups that the summary before this one lacked
-    news: tuple[str, ...] = ()  # what split or merged
-
-    @property
-    def k(self) -> int:
-        """Where the slider stands. Edits can leave the summary with more groups or fewer."""
-        return min(self.asked[0] or self.study.suggested_k, self.study.max_k)
-
-    @property
-    def steering(self) -> Steering:
-        return self.asked[3]
-
-    @property
-    def groups_in_place(self) -> list[Group]:
-        """In the order of the cards."""
-        return sorted(self.summary.groups, key=lambda group: self.places[group.number])
-
-    @property
-    def colours(self) -> list[str]:
-        """By group number."""
-        return group_colours(self.summary.names, self.places)
 
 
 def open_album(folder: str, bank: str | None = None) -> None:
@@ -133,15 +100,5 @@ def current_view(*, whole: bool = False) -> View:
     if last_subject != subject:
         last = None
     if not last or last.study is not study or last.asked != asked:
-        views[bool(depth)] = subject, _next_view(last, study, asked)
+        views[bool(depth)] = subject, next_view(last, study, asked)
     return views[bool(depth)][1]
-
-
-def _next_view(last: View | None, study: Study, asked: Asked) -> View:
-    summary = study.summarize(*asked)
-    if not last or last.summary.partial:  # a provisional order is not worth keeping
-        return View(study, asked, summary, tuple(range(summary.k)))
-    changes = track(last.summary, summary)
-    places = next_places(last.places, changes.kept, summary.k)
-    new = frozenset(range(summary.k)) - set(changes.kept)
-    return View(study, asked, summary, places, new, changes.sentences)

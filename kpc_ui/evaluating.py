@@ -5,11 +5,11 @@ import streamlit as st
 from kpc_core.evaluate import BASELINES, Scores, accuracy_curve, evaluate, score_baseline
 from kpc_core.explore.fields import Field
 from kpc_ui.charts import curve_chart
-from kpc_ui.current import View
 from kpc_ui.quality import entropy_card
 from kpc_ui.remember import remember
 from kpc_ui.settings import change
 from kpc_ui.text import counted, plain
+from kpc_ui.view import View
 
 ACCURACY = "The share of images in the right group, when each class is paired with one group."
 NMI = "Normalised mutual information: how much an image's group tells of its class, from 0 to 1."

@@ -10,13 +10,14 @@ from kpc_core.export import groups_csv
 from kpc_core.summary import Group, Summary, percent
 from kpc_ui import steer
 from kpc_ui.cards import group_facts, runner_ups
-from kpc_ui.current import View, current_edits
+from kpc_ui.current import current_edits
 from kpc_ui.downloads import download
 from kpc_ui.gallery import gallery
 from kpc_ui.modes import group_modes
 from kpc_ui.scope import drill_down, trail
 from kpc_ui.settings import change
 from kpc_ui.text import heading, plain, sureness
+from kpc_ui.view import View
 
 SURE = 0.9  # below this confidence, the caption also names the runner-up group
 

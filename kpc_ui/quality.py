@@ -3,12 +3,11 @@
 import streamlit as st
 
 from kpc_core.summary import percent
-from kpc_ui.ahead import look_ahead
 from kpc_ui.charts import curve_chart
-from kpc_ui.current import View
 from kpc_ui.later import settled
 from kpc_ui.remember import remember
 from kpc_ui.text import guard, sureness
+from kpc_ui.view import View
 
 EXPLAINED = (
     "How much of what makes these images differ is captured by knowing their group. Photos differ "
@@ -34,8 +33,6 @@ def quality(view: View) -> None:
     with st.container(), guard():
         if shown and shown.study is view.study:
             _figures(shown)
-            if shown is view:
-                look_ahead(view)
         else:
             st.skeleton(480)
 

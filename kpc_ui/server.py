@@ -17,7 +17,7 @@ from starlette.staticfiles import StaticFiles
 from streamlit import config
 
 from kpc_core.errors import KpcError
-from kpc_ui import ASSETS, pictures
+from kpc_ui import ASSETS, ahead, pictures
 from kpc_ui.local_only import LocalOnly
 from kpc_ui.settings import existing_album
 from kpc_ui.text import show_error
@@ -46,6 +46,8 @@ OPTIONS: dict[str, Any] = {
     "on_script_error": show_error,
     "routes": [
         Route("/kpc/pictures/{album}/{row:int}", pictures.send),
+        Route("/kpc/pictures/{album}/", pictures.send_many),
+        Route("/kpc/ahead/{offer}", ahead.send),
         Route("/kpc/plotly.min.js", lambda _: FileResponse(PLOTLY)),
         Mount("/kpc", StaticFiles(directory=ASSETS)),
     ],

@@ -13,6 +13,9 @@ from kpc_core.encoder import Model
 from kpc_core.errors import KpcError
 from kpc_core.summary import METHODS
 
+SLIDER_MOST_K = 50  # a link may ask for more
+Q_STEPS = 20
+
 
 @dataclass(frozen=True)
 class Settings:

@@ -9,9 +9,9 @@ from kpc_core.encoder import phrase_vectors
 from kpc_core.explore.edits import LONGEST_NAME, Edits
 from kpc_core.explore.history import History
 from kpc_core.summary import Group, Steering, Summary
-from kpc_ui.current import View
 from kpc_ui.settings import change
 from kpc_ui.text import counted, guard_action, plain
+from kpc_ui.view import View
 
 
 def _button(label: str, icon: str, action: Callable[[], None], **options: Any) -> None:

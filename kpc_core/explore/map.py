@@ -66,8 +66,9 @@ def label_spots(positions: Floats, labels: Ints) -> dict[int, tuple[float, float
     for label in np.unique(labels).tolist():
         own = positions[labels == label]
         own = own[sample_rows(len(own), 200)]
-        distances = np.linalg.norm(own[:, None] - own, axis=-1)
-        x, y = own[np.quantile(distances, 0.3, axis=1).argmin()].tolist()
+        across, up = (np.subtract.outer(axis, axis) for axis in own.T)
+        reaches = np.sort(across**2 + up**2)[:, len(own) * 3 // 10]
+        x, y = own[reaches.argmin()].tolist()
         spots[label] = x, y
     return spots
 

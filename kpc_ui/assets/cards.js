@@ -1,6 +1,10 @@
 // The summary: a bar of shares, and a card for each group.
 
+import { follow } from "./ahead.js";
 import { make, rootOf } from "./dom.js";
+import { thumbnails } from "./thumbnails.js";
+
+const SCREENFUL = 12; // cards
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = rootOf(parentElement, "kpc-cards");
@@ -9,11 +13,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.closest('[data-testid="stMainBlockContainer"]').scrollIntoView();
   };
 
-  // Pictures that stay are moved, not loaded again.
-  const loaded = new Map([...root.querySelectorAll("img")].map((img) => [img.getAttribute("src"), img]));
-  const picture = (row) =>
-    loaded.get(data.address + row) ?? make("img", { src: data.address + row, alt: "" });
-
   const segment = (group) =>
     make("span", {
       title: `${group.name}: ${group.percent}`,
@@ -21,7 +20,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       onclick: opener(group),
     });
 
-  const card = (group) =>
+  const card = (group, picture) =>
     make(
       "button",
       { className: "kpc-card", style: `--colour: ${group.colour}`, onclick: opener(group) },
@@ -37,8 +36,25 @@ export default function ({ data, parentElement, setTriggerValue }) {
       make("p", { title: group.also }, group.also),
     );
 
-  root.replaceChildren(
-    make("div", { className: "kpc-shares", hidden: !data.bar }, ...data.groups.map(segment)),
-    make("div", { className: "kpc-grid" }, ...data.groups.map(card)),
-  );
+  const rowsOf = (groups) => groups.flatMap((group) => group.rows);
+
+  const draw = async ({ groups, address, bar }) => {
+    // Pictures that stay are moved, not loaded again.
+    const before = root.pictures;
+    const pictures = (root.pictures = new Map());
+    const picture = (row) => {
+      pictures.set(address + row, before?.get(address + row) ?? make("img", { alt: "" }));
+      return pictures.get(address + row);
+    };
+    root.replaceChildren(
+      make("div", { className: "kpc-shares", hidden: !bar }, ...groups.map(segment)),
+      make("div", { className: "kpc-grid" }, ...groups.map((group) => card(group, picture))),
+    );
+    for (let first = 0; first < groups.length && root.pictures === pictures; first += SCREENFUL) {
+      const rows = rowsOf(groups.slice(first, first + SCREENFUL));
+      const sources = await thumbnails(address, rows);
+      rows.forEach((row, at) => (pictures.get(address + row).src ||= sources[at]));
+    }
+  };
+  follow(root, data, draw, ({ groups, address }) => thumbnails(address, rowsOf(groups.slice(0, SCREENFUL))));
 }

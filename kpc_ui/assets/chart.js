@@ -1,5 +1,6 @@
 // A small Plotly figure whose points can be clicked.
 
+import { follow } from "./ahead.js";
 import { rootOf } from "./dom.js";
 
 async function draw(plot) {
@@ -19,8 +20,8 @@ async function draw(plot) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const plot = rootOf(parentElement, "kpc-chart");
-  Object.assign(plot, { figure: JSON.stringify(data.figure), send: setTriggerValue, ariaLabel: data.label, role: "img" });
+  Object.assign(plot, { send: setTriggerValue, ariaLabel: data.label, role: "img" });
   plot.style.height = `${data.height}px`;
-  draw(plot);
+  follow(plot, data, ({ figure }) => draw(Object.assign(plot, { figure: JSON.stringify(figure) })));
   return () => plot.free?.();
 }

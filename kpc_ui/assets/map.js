@@ -1,6 +1,7 @@
 // The map. Plotly draws the dots and handles zoom and lasso; names, thumbnails and the legend are
 // plain elements on top, so that no user's text is ever parsed as Plotly's markup.
 
+import { follow } from "./ahead.js";
 import { make, rootOf, showLarge } from "./dom.js";
 import { CLEAR, fitted } from "./plotly.js";
 
@@ -8,10 +9,27 @@ const THUMBNAIL = 56; // pixels
 const THUMBNAILS_BELOW = 1500; // dots in view
 const SVG_UP_TO = 2000; // dots; small maps then need no WebGL
 const SPAN = 65535; // positions arrive as 16-bit integers
-const CONFIG = { displayModeBar: false, scrollZoom: true, showAxisDragHandles: false, showTips: false };
+const CONFIG = {
+  displayModeBar: false,
+  scrollZoom: true,
+  showAxisDragHandles: false,
+  showTips: false,
+  plotGlPixelRatio: devicePixelRatio, // Plotly's own is 2, whatever the screen
+};
 
-const decode = (text, Type) =>
-  new Type(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+// Plain loops, here and below: `from` takes several times as long.
+function decode(text, Type) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = letters.charCodeAt(at);
+  return new Type(bytes.buffer);
+}
+
+function pick(values, dots) {
+  const picked = new Float32Array(dots.length);
+  for (let at = 0; at < dots.length; at++) picked[at] = values[dots[at]];
+  return picked;
+}
 
 class PhotoMap {
   constructor(root) {
@@ -38,6 +56,9 @@ class PhotoMap {
   }
 
   async draw(data, send) {
+    this.send = send;
+    const same = (key) => data[key] === this.data?.[key] || JSON.stringify(data[key]) === JSON.stringify(this.data?.[key]);
+    if (Object.keys(data).every((key) => key === "ahead" || same(key))) return;
     const moved = data.x !== this.data?.x || data.y !== this.data?.y;
     if (moved) {
       this.x = decode(data.x, Uint16Array);
@@ -46,7 +67,7 @@ class PhotoMap {
       this.revision = (this.revision ?? 0) + 1;
     }
     const lassoDone = data.selected !== this.data?.selected;
-    Object.assign(this, { data, send, codes: decode(data.codes, Uint16Array) });
+    Object.assign(this, { data, codes: decode(data.codes, Uint16Array) });
     const axis = { visible: false, uirevision: this.revision };
     const layout = {
       xaxis: axis,
@@ -70,7 +91,7 @@ class PhotoMap {
       ...data.legend.map(({ text, colour }, code) =>
         make(
           "button",
-          { style: `--colour: ${colour}`, title: "Select these", onclick: () => send({ code }) },
+          { style: `--colour: ${colour}`, title: "Select these", onclick: () => this.send({ code }) },
           text,
         ),
       ),
@@ -89,8 +110,8 @@ class PhotoMap {
       type: count > SVG_UP_TO ? "scattergl" : "scatter",
       mode: "markers",
       hoverinfo: "none",
-      x: Float32Array.from(dots, (dot) => this.x[dot]),
-      y: Float32Array.from(dots, (dot) => this.y[dot]),
+      x: pick(this.x, dots),
+      y: pick(this.y, dots),
       marker: {
         color: this.data.legend[code].colour,
         size: Math.max(2.5, Math.min(10, 250 / Math.sqrt(count))),
@@ -198,6 +219,6 @@ class PhotoMap {
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = rootOf(parentElement, "kpc-map");
   root.map ??= new PhotoMap(root);
-  root.map.draw(data, (action) => setTriggerValue("action", action));
+  follow(root, data, (shown) => root.map.draw(shown, (action) => setTriggerValue("action", action)));
   return () => root.map.close();
 }

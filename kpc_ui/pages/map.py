@@ -3,12 +3,10 @@
 import numpy as np
 import streamlit as st
 
-from kpc_core.explore.fields import group_field
-from kpc_ui.colours import NEUTRAL
 from kpc_ui.current import current_album, current_view
 from kpc_ui.fields import fields
 from kpc_ui.gallery import gallery
-from kpc_ui.map_colours import confidence_field, field_colours, match_field
+from kpc_ui.map_colours import confidence_field, match_field
 from kpc_ui.map_layout import layout_of, rerun_when_ready
 from kpc_ui.photo_map import photo_map
 from kpc_ui.remember import remember
@@ -32,7 +30,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     choices = list(dict.fromkeys(["Group", "Confidence", "Search", *known]))
     by = st.selectbox("Colour by", choices, key="colour_by", persist_state="session", width=190)
 
-groups = field = group_field(summary)
+field = None
 if by == "Confidence":
     field = confidence_field(summary)
 elif by == "Search":
@@ -44,15 +42,7 @@ elif by != "Group":
     field = known[by].complete(MOST_VALUES)
 
 if mapped:
-    photo_map(
-        album,
-        positions,
-        key="map",
-        field=field,
-        colours=view.colours if field is groups else field_colours(field),
-        names=groups,
-        name_colours=view.colours if field is groups else [NEUTRAL] * summary.k,
-    )
+    photo_map(view, positions, field)
 
 note = "Drawn by UMAP." if drawn.method == "umap" else "Drawn by PCA, a rough layout."
 if pending:

@@ -3,14 +3,16 @@
 import streamlit as st
 
 from kpc_ui import steer
-from kpc_ui.cards import cards
-from kpc_ui.charts import treemap
+from kpc_ui.ahead import following
+from kpc_ui.cards import cards, cards_of
+from kpc_ui.charts import treemap, treemap_of
 from kpc_ui.current import current_edits, current_view
 from kpc_ui.group_view import group_view
+from kpc_ui.headline import line, remarks_of, sentence_of
 from kpc_ui.quality import quality
 from kpc_ui.scope import trail
 from kpc_ui.settings import settings
-from kpc_ui.text import counted, plain, provisional_note
+from kpc_ui.text import counted, provisional_note
 
 view = current_view()
 summary, album = view.summary, view.summary.album
@@ -21,11 +23,11 @@ if settings().group in summary.concepts:
     st.stop()
 
 edits = current_edits()
-st.header(plain(summary.sentence), anchor=False)
+drawn = {"sentence": sentence_of, "remarks": remarks_of, "cards": cards_of}
+parts = following(view, drawn | ({"treemap": treemap_of} if trail() else {}))
+line("sentence", parts["sentence"])
 with st.container(horizontal=True, vertical_alignment="center"):
-    news = view.news if len(view.news) <= 3 else [f"{len(view.news)} groups split or merged."]
-    remarks = " ".join([*summary.notes, *news])
-    st.caption(plain(remarks) or "Click a card to see all of its images.", width="stretch")
+    line("remarks", parts["remarks"])
     if album.skipped:
         skipped = f"{counted(len(album.skipped), 'file')} skipped"
         st.page_link("pages/album.py", label=skipped, icon=":material/warning:")
@@ -35,7 +37,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         steer.undo_and_redo(edits)
 with st.container():
     if trail():
-        treemap(view)
-cards(view, view.steering.pinned, bar=not trail())
+        treemap(view, parts["treemap"])
+cards(view, parts["cards"], bar=not trail())
 if not summary.partial:
     quality(view)

@@ -66,11 +66,17 @@ def test_only_this_machine_is_served(command, own_server, new_tab, sample, tmp_p
 
 
 def test_pictures_are_served_by_id_and_to_the_apps_own_pages(tab, server, sample):
-    tab.open(folder=sample.folder, bank="shapes")
-    address = tab.cards.locator("img").first.get_attribute("src")
+    tab.open(folder=sample.folder, bank="shapes", k=5)
+    tab.cards.first.click()
+    address = tab.tiles.locator("img").first.get_attribute("src")
+    album = address.rpartition("/")[0]
     assert status(server, address) == 200
     assert status(server, address, **{"Sec-Fetch-Site": "cross-site"}) == 403
-    assert status(server, address.rpartition("/")[0] + "/150") == 404
+    assert status(server, f"{album}/150") == 404
+    assert status(server, f"{album}/?rows=0,149") == 200
+    for rows in ("", "0,150", "-1", "x", "0," * 200 + "0"):
+        assert status(server, f"{album}/?rows={rows}") == 404
+    assert status(server, "/kpc/ahead/guess?k=2") == 404
     assert status(server, f"/kpc/pictures/{sample.fingerprint}/0") == 404
 
 

@@ -170,16 +170,3 @@ def test_the_theme_follows_the_system(new_tab, scheme, ground):
     tab = new_tab(color_scheme=scheme)
     tab.open()
     expect(tab.page.get_by_test_id("stApp")).to_have_css("background-color", ground)
-
-
-def test_a_step_in_k_fetches_no_picture_after_a_pause(tab, sample):
-    tab.open(folder=sample.folder, bank="shapes", k=3)
-    tab.page.locator('.kpc-ahead[data-waiting="0"]').wait_for(state="attached")
-    tab.settle()
-    fetched = set(tab.requests)
-    before = set(tab.cards.locator("img").evaluate_all("all => all.map(img => img.src)"))
-    tab.slide("Groups (K)", 5)
-    expect(tab.cards).to_have_count(5)
-    after = set(tab.cards.locator("img").evaluate_all("all => all.map(img => img.src)"))
-    assert after - before
-    assert after <= fetched
