@@ -2,7 +2,6 @@
 
 import io
 import json
-import re
 import zipfile
 from typing import Any
 
@@ -86,18 +85,13 @@ def summary_json(summary: Summary) -> bytes:
                 "concept": group.concept,
                 "share": group.share,
                 "runner_up_words": group.runner_ups,
-                "paths": [None],
+                "paths": list(map(display_path, _paths(summary, group.rows))),
             }
             for group in summary.groups
         ],
         "skipped": [{"path": display_path(path), "reason": why} for path, why in album.skipped],
     }
-    # With `indent`, json encodes in Python and not in C, so the long lists are put in afterwards.
-    line = "\n" + 8 * " "
-    lists = (list(map(display_path, _paths(summary, group.rows))) for group in summary.groups)
-    texts = (json.dumps(paths, separators=("," + line, ""))[1:-1] for paths in lists)
-    outline = json.dumps(record, indent=2, default=_plain) + "\n"
-    return re.sub(f'(?<="paths": \\[{line})null', lambda _: next(texts), outline).encode()
+    return json.dumps(record, indent=2, default=_plain).encode() + b"\n"
 
 
 def _paths(summary: Summary, rows: Ints) -> list[str]:
