@@ -36,13 +36,22 @@ def track(before: Summary, after: Summary) -> Change:
     gone = [was for was in range(before.k) if was not in kept.values() and shared[was].any()]
     splits = tuple((int(shared[:, now].argmax()), now) for now in born)
     merges = tuple((was, int(shared[was].argmax())) for was in gone)
+    # Where the part that comes or goes has the name of the whole, the other part is told of.
+    stayed = {was: after.names[now] for now, was in kept.items()}
+    taker = {now: before.names[was] for now, was in kept.items()}
+
+    def part(name: str, whole: str, other: str) -> str:
+        return other if name == whole else name
+
     sentences = [
-        f"“{after.names[now]}” split from “{before.names[was]}”."
+        f"“{part(after.names[now], before.names[was], stayed[was])}” "
+        f"split from “{before.names[was]}”."
         if of_new[was, now] >= MOST
         else f"“{after.names[now]}” is new, drawn from several groups."
         for was, now in splits
     ] + [
-        f"“{before.names[was]}” merged into “{after.names[now]}”."
+        f"“{part(before.names[was], after.names[now], taker[now])}” "
+        f"merged into “{after.names[now]}”."
         if of_old[was, now] >= MOST
         else f"“{before.names[was]}” was shared out among several groups."
         for was, now in merges

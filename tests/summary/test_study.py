@@ -1,6 +1,7 @@
 import dataclasses
 import gc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -125,6 +126,17 @@ def test_a_step_in_k_is_told_as_a_split_or_a_merge(four):
     ((gone, _),) = track(after, before).merges
     assert born == gone
     assert after.names[born] in track(before, after).sentences[0]
+
+
+def test_no_group_is_said_to_split_from_itself_or_merge_into_itself(four):
+    before, after = four.summarize(4), four.summarize(5)
+    ((parent, born),) = track(before, after).splits
+    names = ["whole" if number == parent else f"old {number}" for number in range(4)]
+    before = replace(before, groups=tuple(replace(g, name=names[g.number]) for g in before.groups))
+    names = ["whole" if number == born else "rest" for number in range(5)]
+    after = replace(after, groups=tuple(replace(g, name=names[g.number]) for g in after.groups))
+    assert track(before, after).sentences == ("“rest” split from “whole”.",)
+    assert track(after, before).sentences == ("“rest” merged into “whole”.",)
 
 
 @pytest.mark.parametrize("method", METHODS)
