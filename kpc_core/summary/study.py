@@ -24,7 +24,7 @@ from kpc_core.summary.wording import Wording
 SAMPLE = 6000  # concepts are chosen on at most this many images; all are then assigned
 MOST_K = 200
 KEPT = 100  # solutions and summaries: enough for every position of both sliders
-KEPT_ROWS = 4_000_000  # summaries are kept while they hold at most this many images in all
+KEPT_ROWS = 8_000_000  # summaries are kept while they hold at most this many images in all: 270 MB
 K_GRID = (1, 2, 4, 6, 9, 12, 16, 22, 30, 40)
 LONG_BANK = 5000  # the paper renames only where 50 concepts are a small part of the bank
 
