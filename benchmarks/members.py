@@ -17,13 +17,14 @@ from kpc_core.bank.resolve import UnknownAttribute
 EXPECTED = Path(__file__).with_name("expected_members.toml")
 
 
+def forms(word: str) -> set[str]:
+    spellings = (word.lower(), *wordnet().base_forms(word))
+    return {form.replace(" ", "").replace("-", "") for form in spellings}
+
+
 def missing(expected: list[str], concepts: Iterable[str]) -> list[str]:
     """Only the word itself counts, in the singular or the plural; a synonym does not."""
-
-    def forms(word: str) -> set[str]:
-        return {f.replace(" ", "").replace("-", "") for f in (word, *wordnet().base_forms(word))}
-
-    held = {form for concept in concepts for form in forms(concept.lower())}
+    held = {form for concept in concepts for form in forms(concept)}
     return [word for word in expected if not forms(word) & held]
 
 
@@ -42,6 +43,8 @@ def hyponym_tree(attribute: str) -> list[str]:
 
 def main() -> None:
     for part, attributes in tomllib.loads(EXPECTED.read_text("utf-8")).items():
+        if not attributes:
+            continue
         total = ours = baseline = 0
         for attribute, words in attributes.items():
             expected, concepts = words.split(", "), our_bank(attribute)

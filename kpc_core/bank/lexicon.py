@@ -47,14 +47,17 @@ class _Lists:
         return np.searchsorted(self.starts, positions, side="right") - 1
 
 
+def read_table(file: Path, version: int) -> dict[str, np.ndarray]:
+    with np.load(file) as stored:
+        table = dict(stored)
+    if table["format"] != version:
+        raise KpcError(f"{file.name} belongs to another version of kpc; install kpc again.")
+    return table
+
+
 class WordNet:
     def __init__(self) -> None:
-        with np.load(TABLE) as stored:
-            self._table = table = dict(stored)
-        if table["format"] != FORMAT:
-            raise KpcError(
-                "The WordNet table belongs to another version of kpc; install kpc again."
-            )
+        self._table = table = read_table(TABLE, FORMAT)
         self._words = table["words"].tobytes().decode().split("\n")
         self._entries = _Lists(np.arange(len(self._words)), table["word_sizes"])
         self._parents, self._children, self._related, self._defined_by = (
@@ -81,6 +84,11 @@ class WordNet:
         """For many senses at once. A sense of -1 is in none."""
         rows, wanted = np.array(senses, int), [CATEGORIES.index(name) for name in categories]
         return np.isin(self._table["categories"][rows], wanted) & (rows >= 0)
+
+    @property
+    def categories(self) -> Ints:
+        """Each sense's place in `CATEGORIES`."""
+        return self._table["categories"]
 
     def is_instance(self, sense: int) -> bool:
         return bool(self._table["instances"][sense])
@@ -113,6 +121,21 @@ class WordNet:
     def descendants(self, sense: int) -> dict[int, int]:
         """Every kind and instance of this sense, nearest first, with the steps to it."""
         return reach(sense, self.children)
+
+    def under(self, senses: Iterable[int]) -> Mask:
+        """For every sense, whether it is one of these, or a kind or an instance of one."""
+        children, parents = self.links
+        found, count = np.zeros(len(self), bool), 0
+        found[list(senses)] = True
+        while count < (count := int(found.sum())):
+            found[children[found[parents]]] = True
+        return found
+
+    @cached_property
+    def links(self) -> tuple[Ints, Ints]:
+        """The whole hierarchy, as senses and a parent of each."""
+        parents = self._parents.items
+        return self._parents.owners(np.arange(len(parents))), parents
 
     def path_similarity(self, first: int, second: int) -> float:
         """1 / (1 + the steps between two senses through a common ancestor)."""
@@ -154,6 +177,11 @@ class WordNet:
         """The stored Zipf frequency of a noun."""
         found = self._find(word)
         return self._table["zipf"][found[0]] / 100 if len(found) else None
+
+    def entries(self, chosen: Mask) -> tuple[list[str], Ints]:
+        """The words and senses of some of all entries."""
+        rows = np.flatnonzero(chosen)
+        return [self._words[row] for row in rows.tolist()], self._entries.owners(rows)
 
     def objects(self) -> tuple[list[str], list[int]]:
         """Each harmless sense's usual word, once, with the sense most likely meant of a photo."""

@@ -14,9 +14,11 @@ WRAPPING = re.compile(
 )
 AND = re.compile(" (?:and|&) ", re.IGNORECASE)
 THINGS = {"animal", "plant", "food", "artifact", "object", "body", "substance", "Tops"}
-FAMILIAR = 1.4  # the least ease of a synonym, or of a word from outside the branch
+NOT_PEOPLE = {"animal", "plant", "food", "object", "time", "artifact", "substance"}
+FAMILIAR = 1.4  # the least ease of a synonym
 FEW = 8  # a sense with fewer kinds than this borrows them from a wider one
 
+Members = dict[str, int]  # word -> sense
 Option = tuple[float, tuple[int, ...], int | None]  # a Meaning's weight, roots and among
 
 
@@ -28,6 +30,10 @@ class Meaning:
     roots: tuple[int, ...]  # senses whose kinds are all members
     among: int | None = None  # if the roots say too little: the sense to pick members from
     weight: float = 1.0  # how likely it is meant, before any album is seen
+
+    @property
+    def homes(self) -> tuple[int, ...]:
+        return self.roots if self.among is None else (*self.roots, self.among)
 
 
 def plain(text: str) -> str:
@@ -68,7 +74,8 @@ def _of_phrase(phrase: str) -> list[Option]:
     modifier, _, last = phrase.rpartition(" ")
     if not modifier or AND.search(phrase) or min(map(familiarity, phrase.split())) <= 2.5:
         return []
-    net, heads = wordnet(), _weighted_senses(last)
+    net = wordnet()
+    heads = {net.senses(noun)[0]: 1.0 for noun in nouns_for(last)[:1]} or _weighted_senses(last)
     reworded = tuple(  # "writing implement", "stringed instrument"
         sense
         for sense in (*_headings(modifier), *_headings(modifier + "ed"))
@@ -77,12 +84,13 @@ def _of_phrase(phrase: str) -> list[Option]:
     )
     if reworded:
         return [(1, reworded, None)]
-    picked: list[Option] = [(weight, (), head) for head, weight in heads.items() if _roomy(head)]
-    return picked or [
+    wide: list[Option] = [(weight, (), head) for head, weight in heads.items() if _roomy(head)]
+    narrow: list[Option] = [
         (weight, (head,), None)
         for head, weight in heads.items()
         if net.descendant_count(head) >= FEW
     ]
+    return wide or narrow or [(1, (), head) for head in net.senses(net.singular(last))[:1]]
 
 
 def _headings(first: str) -> list[int]:
@@ -103,6 +111,11 @@ def spelling_suggestions(text: str, names: list[str]) -> list[str]:
         return difflib.SequenceMatcher(None, word, other).ratio() + 0.03 * math.log1p(kinds)
 
     return sorted(near, key=promise, reverse=True)[:3]
+
+
+def harm_allowed(sense: int) -> Harm:
+    """ "Arabian" is harmless among horses, though not among people."""
+    return Harm.SENSITIVE if wordnet().category(sense) in NOT_PEOPLE else Harm.NONE
 
 
 def words_of(sense: int, allow: Harm) -> list[str]:
