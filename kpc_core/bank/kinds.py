@@ -23,7 +23,7 @@ from kpc_core.errors import KpcError
 from kpc_core.progress import Report
 from kpc_core.storage import cache_dir, replacing
 
-VERSION = 10
+VERSION = 12
 SCORERS = ASSETS / "member-scorers.npz"
 FORMAT = 1  # of that file
 SHORTLIST = 400
@@ -96,10 +96,12 @@ def _filed_elsewhere(
 ) -> Members:
     table = vectors()
     rows, values = shortlisted(meaning, branch, _scorer("first"), model, progress)
-    likely = rows[chances(_scorer("second"), values) >= LEAST_CHANCE]
-    if _is_closed(meaning):
-        likely = likely[wordnet().under(meaning.roots)[table.senses[likely]]]
-    return {table.words[row]: int(table.senses[row]) for row in likely}
+    scores = chances(_scorer("second"), values)
+    if _is_closed(meaning):  # only other names for its own kinds join, and those are no strays
+        likely = wordnet().under(meaning.roots)[table.senses[rows]] & (scores >= LEAST_CHANCE / 4)
+    else:
+        likely = scores >= LEAST_CHANCE
+    return {table.words[row]: int(table.senses[row]) for row in rows[likely]}
 
 
 def _is_closed(meaning: Meaning) -> bool:
