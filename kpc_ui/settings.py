@@ -85,7 +85,8 @@ def sync_with_url(first_folder: str) -> None:
     query = st.query_params.to_dict()
     if "settings" not in st.session_state:
         st.session_state.settings = from_query({"folder": first_folder} | query)
-    elif query and query != st.session_state.query:  # a change of page empties it
+    # A change of page empties it. When a control has just changed a setting, it only lags behind.
+    elif query and query != st.session_state.query == as_query(settings()):
         st.session_state.settings = from_query(query)
     st.session_state.query = as_query(settings())
     if query != st.session_state.query:

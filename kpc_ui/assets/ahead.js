@@ -29,6 +29,13 @@ new MutationObserver((changes) => {
   if (offer) show();
 }).observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext"] });
 
+// A slider that the page sets is replaced by a new one, perhaps only after the new data has come.
+new MutationObserver(() => {
+  const gone = [...sliders.keys()].filter((name) => !sliders.get(name).isConnected);
+  gone.forEach((name) => sliders.delete(name));
+  if (gone.length && offer) show();
+}).observe(document.body, { subtree: true, childList: true });
+
 // The query for where the sliders stand; empty if the page is there already.
 function wanted() {
   const place = (name) => (sliders.get(name)?.isConnected ? Number(sliders.get(name).value) : offer.at[name]);

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from kpc_core.album import album_from_vectors
 from kpc_ui.colours import SCALE, colour, next_places, scale_colour
@@ -17,6 +18,24 @@ def test_settings_survive_the_url():
     chosen = Settings("/a b/é&#", "accurate", "dogs+cats", 7, 0.0, "paper", "a=b", 2)
     assert from_query(as_query(chosen)) == chosen
     assert as_query(Settings()) == {}
+
+
+def test_a_url_that_lags_behind_a_control_does_not_undo_it_but_back_does():
+    def page():
+        import streamlit as st
+
+        from kpc_ui.settings import change, settings, sync_with_url
+
+        sync_with_url("")
+        st.button("More", on_click=lambda: change(k=(settings().k or 0) + 1))
+
+    app = AppTest.from_function(page, default_timeout=60).run()
+    for _ in range(2):
+        app.button[0].click().run()
+    app.query_params["k"] = "1"
+    assert app.button[0].click().run().session_state.settings.k == 3
+    app.query_params["k"] = "2"
+    assert app.run().session_state.settings.k == 2
 
 
 @pytest.mark.parametrize("text", ["", "x", "-1", "nan", "inf", "1e999"])

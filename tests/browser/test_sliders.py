@@ -85,15 +85,32 @@ def test_answers_prepared_before_an_edit_are_not_shown_after_it(tab, own_shapes)
     assert "star" not in tab.names
 
 
-def test_keys_and_other_ways_of_setting_k_take_turns_with_the_mouse(shapes):
+def test_the_keys_move_a_slider_too(shapes):
     shapes.slider(K).focus()
     for _ in range(3):
         shapes.page.keyboard.press("ArrowRight")
     shapes.page.wait_for_url("**k=8**")
     expect(shapes.cards).to_have_count(8)
-    shapes.page.get_by_role("button", name="Use the suggested K").click()
-    expect(shapes.text("Suggested for these images")).to_be_visible()
-    expect(shapes.cards).to_have_count(int(shapes.slider(K).input_value()))
+
+
+@pytest.mark.parametrize(
+    ("slider", "value", "reset"), [(K, 9, "Use the suggested K"), (Q, 0.3, "the method's own q")]
+)
+def test_a_slider_that_is_reset_is_no_longer_followed(tab, sample, slider, value, reset):
+    tab.open(folder=sample.folder, bank="shapes")
+    names = set(tab.names)
+    tab.slide(slider, value)
+    tab.page.get_by_role("button", name=reset).click()
+    tab.settle()
+    expect(unconfirmed(tab)).to_have_count(0)
+    expect(tab.cards).to_have_count(len(names))
+
+
+def test_nor_is_one_that_goes_only_after_the_cards_have_come(shapes):
+    shapes.hold(K, 9)
+    expect(shapes.cards).to_have_count(9)
+    shapes.slider(K).evaluate("input => input.remove()")
+    expect(shapes.cards).to_have_count(5)
     expect(unconfirmed(shapes)).to_have_count(0)
 
 
