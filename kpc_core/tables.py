@@ -58,7 +58,7 @@ def read_table(
 
     required = required or {}
     file = load(source)
-    sheets = filter(None, _sheets(file))
+    sheets = filter(None, read_sheets(file))
     first = None
     for rows in sheets:
         if not headed:
@@ -110,12 +110,8 @@ def load(source: Source) -> Upload:
         raise KpcError(f"Cannot read {path} ({error.strerror}); check the path.") from error
 
 
-def read_sheets(file: Upload) -> Iterator[list[tuple[int, list[str]]]]:
+def read_sheets(file: Upload) -> Iterator[list[Row]]:
     """The rows of each sheet, without empty rows, empty cells at a row's end, or final totals."""
-    return ([(line, list(cells)) for line, cells in rows] for rows in _sheets(file))
-
-
-def _sheets(file: Upload) -> Iterator[list[Row]]:
     suffix = Path(file.name).suffix.lower()
     if suffix in OTHER_SPREADSHEETS:
         raise KpcError(f"kpc does not read {suffix} files; save {file.name} as XLSX or CSV.")

@@ -45,7 +45,7 @@ def _clean(cells: Iterable[str]) -> list[str]:
 
 
 def _from_table(name: str, file: tables.Upload) -> Bank:
-    sheets = [[cells for _, cells in sheet] for sheet in tables.read_sheets(file) if sheet]
+    sheets = [[list(cells) for _, cells in sheet] for sheet in tables.read_sheets(file) if sheet]
     for rows in sheets:
         for start, header in enumerate(rows[: tables.HEADER_WITHIN]):
             if _is_header(header, rows[:start], rows[start + 1 : start + 20]):
