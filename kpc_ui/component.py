@@ -11,12 +11,20 @@ from kpc_ui.text import guard_action
 
 Action = dict[str, Any]
 
+# A widget's code is an ordinary module that the browser fetches once, not part of every answer.
+# If new data comes meanwhile, Streamlit tidies up after the old data last, with the widget in use.
+SCRIPT = """
+const widget = await import(`${location.origin}/kpc/NAME.js`);
+export default (component) => {
+  const tidy = widget.default(component);
+  return () => component.parentElement.isConnected || tidy?.();
+};
+"""
+
 
 @cache
 def _renderer(name: str) -> ComponentRenderer:
-    # The code is an ordinary module that the browser fetches once, not part of every answer.
-    module = f"await import(`${{location.origin}}/kpc/{name}.js`)"
-    script = f"const widget = {module};\nexport default widget.default;"
+    script = SCRIPT.replace("NAME", name)
     return st.components.v2.component(f"kpc_{name}", js=script, isolate_styles=False)
 
 

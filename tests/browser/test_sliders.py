@@ -133,3 +133,12 @@ def test_the_map_follows_too(shapes):
     shapes.page.mouse.up()
     legend.last.click()
     assert {row["name"] for row in shapes.table("CSV")} == {name}
+
+
+def test_a_widget_whose_data_changes_while_its_code_loads_is_still_drawn(tab, sample):
+    held = []
+    tab.page.route("**/kpc/later.js", lambda route: held.append(route))
+    tab.open(folder=sample.folder, bank="shapes", k=5)
+    tab.slide(K, 16)  # so that the curves are out of sight, and wait for a quiet moment
+    held[0].continue_()
+    expect(tab.page.get_by_role("img", name="against k; now 16,")).to_be_visible()
