@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from kpc_core.album import Album
-from kpc_core.arrays import Floats, Ints, Mask, blocks, sample_rows, top, unit
+from kpc_core.arrays import Floats, Ints, Mask, sample_rows, top, unit
 from kpc_core.bank import Bank, resolve_bank
 from kpc_core.encoder import Model, phrase_vectors
 from kpc_core.errors import KpcError
@@ -64,10 +64,8 @@ def search_like(album: Album, vector: Floats) -> Matches:
     """
     centre = CENTRING * album.vectors[sample_rows(len(album), 2_000)].mean(0)
     query = unit(vector - centre)
-    parts = (album.vectors[block] for block in blocks(len(album), 2_048))  # read from memory once
-    to_centre, to_query = np.hstack([(part @ centre, part @ query) for part in parts])
-    lengths = np.sqrt(1 - 2 * to_centre + centre @ centre)
-    return Matches(album, (to_query - centre @ query) / lengths, GOOD_BY_IMAGE)
+    lengths = np.sqrt(1 - 2 * (album.vectors @ centre) + centre @ centre)
+    return Matches(album, (album.vectors @ query - centre @ query) / lengths, GOOD_BY_IMAGE)
 
 
 @cache
