@@ -187,9 +187,14 @@ def related(synset):
     return {*synset.member_meronyms(), *synset.substance_holonyms(), *synset.in_topic_domains()}
 
 
-if __name__ == "__main__":
+def write_table(make, file):
+    """Save what `make` builds from the WordNet folder that the command line names."""
     with tempfile.TemporaryDirectory() as scratch:
         source = sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet"
-        table = build(open_wordnet(source, Path(scratch)))
-    np.savez_compressed(TABLE, **table)
-    print(f"{TABLE}: {TABLE.stat().st_size / 1e6:.1f} MB")
+        table = make(open_wordnet(source, Path(scratch)))
+    np.savez_compressed(file, **table)
+    print(f"{file}: {file.stat().st_size / 1e6:.1f} MB")
+
+
+if __name__ == "__main__":
+    write_table(build, TABLE)

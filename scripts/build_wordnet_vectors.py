@@ -7,9 +7,6 @@ hour of one core, and needs `transformers`, `spacy` and spaCy's `en_core_web_lg`
 """
 
 import re
-import sys
-import tempfile
-from pathlib import Path
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -19,7 +16,7 @@ from kpc_core.arrays import blocks, unit
 from kpc_core.bank.lexicon import Harm, familiarity, wordnet
 from kpc_core.bank.meanings import ease, harm_allowed
 from kpc_core.bank.vectors import FORMAT, VECTORS
-from scripts.build_wordnet import open_wordnet, text
+from scripts.build_wordnet import text, write_table
 
 SENTENCE_MODEL = "sentence-transformers/all-mpnet-base-v2"
 WORD_MODEL = "en_core_web_lg"
@@ -136,8 +133,4 @@ def build(source):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = sys.argv[1] if len(sys.argv) > 1 else "/usr/share/wordnet"
-        table = build(open_wordnet(folder, Path(scratch)))
-    np.savez_compressed(VECTORS, **table)
-    print(f"{VECTORS}: {VECTORS.stat().st_size / 1e6:.1f} MB")
+    write_table(build, VECTORS)
