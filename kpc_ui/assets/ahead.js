@@ -75,7 +75,6 @@ async function prepare(asked) {
   document.body.dataset.ahead = "preparing";
   await pause();
   for (const query of asked.queries.filter((query) => !asked.answers.has(query))) {
-    await new Promise(requestIdleCallback);
     while (live() && busy()) await pause();
     if (!live() || asked.spent > BUDGET) break;
     const began = performance.now();
